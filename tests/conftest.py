@@ -3,6 +3,9 @@ import types
 
 import pytest
 from harness import SAMPLE, read_corpora, read_notebook, tagged
+from transformers import AutoTokenizer
+
+pytest.register_assert_rewrite("shown")
 
 
 @pytest.fixture(scope="session")
@@ -17,3 +20,8 @@ def nb():
 @pytest.fixture(scope="session")
 def sample():
     return read_corpora(SAMPLE)
+
+
+@pytest.fixture(scope="session")
+def stock_xlmr():
+    return AutoTokenizer.from_pretrained("xlm-roberta-base")

@@ -1,6 +1,6 @@
-"""Runs the notebook on the course's data, and compares it with the only published results.
+"""Runs the notebook on the course's data, and compares it with the published results.
 
-They are from the GitHub repository DavePes/statistical_methods_in_natural_language_processing.
+They are from DavePes/statistical_methods_in_natural_language_processing on GitHub.
 """
 
 import sys
@@ -9,32 +9,47 @@ import nbformat
 from harness import ROOT, execute, read_notebook
 
 PUBLISHED = {
-    'stats["English", "Moses"]["tokens"]': 955309,
-    'stats["English", "Moses"]["unique tokens"]': 71970,
-    'stats["English", "Moses"]["unique bigrams"]': 376075,
-    'stats["English", "XLM-R"]["tokens"]': 1308899,
-    'stats["English", "Moses"]["entropy"]': 5.6723,
-    'stats["Czech", "Moses"]["entropy"]': 5.064,
-    'stats["German", "Moses"]["entropy"]': 5.593,
-    'stats["English", "XLM-R"]["entropy"]': 5.3282,
-    'stats["Czech", "XLM-R"]["entropy"]': 5.5088,
-    'stats["German", "XLM-R"]["entropy"]': 5.6601,
-    'experiments["English", "Moses"].distinct[0]': 55447,
-    'experiments["English", "Moses"].distinct[1]': 276211,
-    'experiments["English", "Moses"].distinct[2]': 462583,
+    "English, Moses": {
+        "tokens": 955309,
+        "unique_tokens": 71970,
+        "unique_bigrams": 376075,
+        "entropy": 5.6723,
+        "training_unigrams": 55447,
+        "training_bigrams": 276211,
+        "training_trigrams": 462583,
+    },
+    "Czech, Moses": {"entropy": 5.064},
+    "German, Moses": {"entropy": 5.593},
+    "English, XLM-R": {"tokens": 1308899, "entropy": 5.3282},
+    "Czech, XLM-R": {"entropy": 5.5088},
+    "German, XLM-R": {"entropy": 5.6601},
 }
 
+# An expression for the kernel, and the names of the numbers that it gives each run.
+FIGURES = """{
+    str(run): [*stats_of(run), *distinct_ngrams(experiment_of(run).model)]
+    for run in runs
+}"""
+NAMES = list(PUBLISHED["English, Moses"])
 
-def differences(ours):
+
+def differences(figures):
     """Counts must be equal, and entropies within 0.001."""
-    pairs = zip(PUBLISHED.items(), ours, strict=True)
-    return [f"{name} is {x}, not {theirs}" for (name, theirs), x in pairs if abs(x - theirs) > 1e-3]
+    for run, published in PUBLISHED.items():
+        ours = dict(zip(NAMES, figures[run], strict=True))
+        for name, theirs in published.items():
+            if abs(ours[name] - theirs) > 1e-3:
+                yield f"{run}: {name} is {ours[name]}, not {theirs}"
+
+
+def main():
+    notebook = read_notebook()
+    try:
+        figures = execute(notebook, ".", FIGURES)
+    finally:
+        nbformat.write(notebook, ROOT / "executed.ipynb")
+    sys.exit("\n".join(differences(figures)) or 0)
 
 
 if __name__ == "__main__":
-    notebook = read_notebook()
-    try:
-        found = differences(execute(notebook, ".", ", ".join(PUBLISHED)))
-    finally:
-        nbformat.write(notebook, ROOT / "executed.ipynb")
-    sys.exit("\n".join(found) or 0)
+    main()

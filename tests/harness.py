@@ -11,19 +11,29 @@ import pyarrow.parquet
 from nbclient import NotebookClient
 
 ROOT = Path(__file__).resolve().parent.parent
-NOTEBOOK, SAMPLE = ROOT / "entropy_smoothing.ipynb", ROOT / "tests" / "sample"
+NOTEBOOK = ROOT / "entropy_smoothing.ipynb"
+SAMPLE = ROOT / "tests" / "sample"
 LANGUAGES = ("cs", "en", "de")
 
-# An expression for the kernel: the assignment's results, laid out as reference.solve gives them.
+# An expression for the kernel: each run's results, in the order of expected/*.json.
 RESULTS = """{
-    run: [*stats[run].values(), *best[run], *test_bits[run], *curves[run]] for run in stats
+    str(run): [
+        *stats_of(run),
+        *best_lambdas(run),
+        bits_on_test(run, INITIAL),
+        bits_on_test(run, best_lambdas(run)),
+        *curve_of(run),
+    ]
+    for run in runs
 }"""
 
 
 def read_notebook(path=NOTEBOOK, **settings):
     notebook = nbformat.read(path, as_version=4)
     for cell in tagged(notebook, "parameters"):
-        cell.source += "".join(f"\n{name} = {value!r}" for name, value in settings.items())
+        cell.source += "".join(
+            f"\n{name} = {value!r}" for name, value in settings.items()
+        )
     return notebook
 
 
@@ -38,17 +48,22 @@ def position(notebook, words):
 def assignment_part(notebook):
     """Delete `Going further` and the cells tagged `evidence`."""
     graded = notebook.cells[: position(notebook, ". Going further")]
-    notebook.cells = [cell for cell in graded if cell not in tagged(notebook, "evidence")]
+    notebook.cells = [
+        cell for cell in graded if cell not in tagged(notebook, "evidence")
+    ]
     return notebook
 
 
-def execute(notebook, folder, expression="None"):
-    """Run a notebook in a new kernel that works in `folder`, and return an expression's value."""
+def execute(notebook, folder, expression="None", **options):
+    """Run a notebook in a new kernel, in `folder`, and return an expression's value."""
     probe = f"np.set_printoptions(legacy='1.25'); print(repr(({expression})))"
     notebook.cells.append(nbformat.v4.new_code_cell(probe))
-    client = NotebookClient(notebook, record_timing=False, resources={"metadata": {"path": folder}})
+    options = {"record_timing": False, "coalesce_streams": True, **options}
+    resources = {"metadata": {"path": folder}}
+    client = NotebookClient(notebook, resources=resources, **options)
     client.execute(stderr=subprocess.DEVNULL)
-    return ast.literal_eval("".join(output.text for output in notebook.cells.pop().outputs))
+    printed = "".join(output.text for output in notebook.cells.pop().outputs)
+    return ast.literal_eval(printed)
 
 
 def outputs(notebook):
@@ -64,11 +79,15 @@ def read_corpora(folder, langs=LANGUAGES):
 
 
 def stage(folder, corpora):
-    """Lay out corpora as `ufal/npfl147`, where `load_dataset` looks before it asks the Hub."""
+    """Lay out corpora as `ufal/npfl147`, where `load_dataset` looks before the Hub."""
     dataset = Path(folder, "ufal", "npfl147")
     dataset.mkdir(parents=True, exist_ok=True)
-    configs = "".join(f'- config_name: "{x}"\n  data_files: {x}.parquet\n' for x in corpora)
+    configs = "".join(
+        f'- config_name: "{x}"\n  data_files: {x}.parquet\n' for x in corpora
+    )
     (dataset / "README.md").write_text(f"---\nconfigs:\n{configs}---\n")
     for lang, texts in corpora.items():
-        pyarrow.parquet.write_table(pyarrow.table({"text": texts}), dataset / f"{lang}.parquet")
+        pyarrow.parquet.write_table(
+            pyarrow.table({"text": texts}), dataset / f"{lang}.parquet"
+        )
     return str(folder)

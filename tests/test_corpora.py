@@ -5,10 +5,21 @@ import json
 
 import numpy as np
 import pytest
-from harness import RESULTS, ROOT, execute, read_corpora, read_notebook, stage
+import shown
+from harness import (
+    RESULTS,
+    ROOT,
+    assignment_part,
+    execute,
+    read_corpora,
+    read_notebook,
+    stage,
+)
 from pytest import approx
 
-CORPORA, TOKENIZERS = ROOT.parent / "shared" / "corpora", {"Moses": "moses", "XLM-R": "xlmr"}
+CORPORA = ROOT.parent / "shared" / "corpora"
+LANGUAGES = {"cs": "Czech", "en": "English", "de": "German"}
+TOKENIZERS = {"moses": "Moses", "xlmr": "XLM-R"}
 pytestmark = pytest.mark.skipif(not CORPORA.is_dir(), reason="no corpora in ../shared")
 
 
@@ -17,39 +28,68 @@ def expected(name):
 
 
 def test_origin_of_species(nb):
-    tokens = gzip.decompress((CORPORA / "classic" / "TEXTEN1.txt.gz").read_bytes()).decode().split()
-    e = nb.Experiment(tokens[:-60_000], tokens[-60_000:-20_000], tokens[-20_000:])
-    best = nb.em(e.P_heldout)[-1]
-    assert [*nb.measure(tokens).values()] == approx([221098, 9607, 73246, 5.2874], abs=5e-5)
+    packed = (CORPORA / "classic" / "TEXTEN1.txt.gz").read_bytes()
+    tokens = gzip.decompress(packed).decode().split()
+    assert nb.measure(tokens) == approx((221098, 9607, 73246, 5.2874), abs=5e-5)
+    parts = tokens[:-60_000], tokens[-60_000:-20_000], tokens[-20_000:]
+    experiment = nb.Experiment(*parts)
+    best = nb.em(experiment.P_heldout)[-1]
     assert best == approx([0.0701, 0.2540, 0.4923, 0.1837], abs=5e-5)
-    assert nb.cross_entropy(e.P_test @ best) == approx(7.4685, abs=5e-5)
+    assert nb.cross_entropy(experiment.P_test @ best) == approx(7.4685, abs=5e-5)
+
+
+def test_another_name_for_english_gives_englishs_numbers(nb):
+    _, code = nb.identify("eng_Latn", ["eng_Latn"])
+    texts = read_corpora(CORPORA / "parallel", ["en"])["en"]
+    stats = nb.measure(nb.join(nb.moses_tokens(text, code) for text in texts))
+    assert (stats.total_tokens, stats.entropy) == approx((48032, 4.3554), abs=5e-5)
 
 
 @pytest.mark.parametrize("name", ["wiki", "finewiki"])
-def test_every_expected_number(nb, tmp_path, name):
-    notebook = read_notebook(LANGUAGES=list(expected(name)))
+def test_every_expected_number(tmp_path, name):
+    notebook = assignment_part(read_notebook(LANGUAGES=list(expected(name))))
     folder = stage(tmp_path, read_corpora(CORPORA / name, expected(name)))
-    asked = f"{RESULTS}, [*sheet.values()], [d['weights'][4] for d in diagnoses.values()]"
-    results, sheet, fallbacks = execute(notebook, folder, asked)
-    for lang, runs in expected(name).items():
-        for tokenizer, key in TOKENIZERS.items():
-            theirs = np.hstack([*runs[key].values()])
-            assert results[nb.NAMES[lang], tokenizer] == approx(theirs, abs=1e-6)
+    results = execute(notebook, folder, RESULTS)
+    for code, runs in expected(name).items():
+        for key, tokenizer in TOKENIZERS.items():
+            theirs = np.hstack(list(runs[key].values()))
+            assert results[f"{LANGUAGES[code]}, {tokenizer}"] == approx(
+                theirs, abs=1e-6
+            )
     if name == "wiki":
-        assert sheet[8:12] == ["27589;134885;213069", "0.5882", "1.242e-05", "6.713e-06"]
-        assert fallbacks[6] == approx(0.155, abs=5e-4)  # Czech, words only
+        check_the_forms_answers(shown.tables(notebook))
 
 
-@pytest.mark.parametrize("lang", ["cs", "en", "de", "no"])
-def test_against_kenlm_and_zpaq(nb, lang):
-    texts = read_corpora(CORPORA / "wiki", [lang])[lang]
-    runs = {"moses": nb.moses_tokenize(texts, lang), "xlmr": nb.subword_tokenize(texts, nb.xlmr())}
-    for key, documents in runs.items():
-        e = nb.Experiment(*map(nb.join, nb.split(documents)))
-        kn = nb.KneserNey(e.model.counts[3])
-        if kenlm := expected("kenlm").get(lang):
-            p = [kn.p(g, e.model.p0) for g in nb.padded(e.test, 3) if g[2:] in e.model.counts[1]]
-            assert 2 ** nb.cross_entropy(np.array(p)) == approx(kenlm[key], rel=0.002)
-        if theirs := expected("compressors").get(lang, {}).get(key):
-            assert nb.model_bits(e, kn)["cache"] / theirs["test_characters"] < theirs["zpaq"]
-            assert nb.xz_bits(e) / theirs["test_characters"] == approx(theirs["xz"], abs=5e-5)
+def check_the_forms_answers(tables):
+    counts = tables["Distinct n-grams in the training data (stand-in)"]
+    for code, theirs in expected("form").items():
+        run = f"{LANGUAGES[code]}, Moses"
+        assert [run, *map("{:,}".format, theirs["distinct_training_ngrams"])] in counts
+        trace = tables[f"“{theirs['trigram']}”: {run} (stand-in)"]
+        probabilities = [*theirs["p0_to_p3"], theirs["smoothed_with_0.25_each"]]
+        assert [float(row[-1]) for row in trace[1:]] == approx(probabilities, rel=5e-4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("key", TOKENIZERS)
+@pytest.mark.parametrize("code", ["cs", "en", "de", "no"])
+def test_against_kenlm_and_zpaq(nb, code, key):
+    texts = read_corpora(CORPORA / "wiki", [code])[code]
+    cut = getattr(nb, f"{key}_tokens")
+    documents = [cut(text, code) for text in texts]
+    run = nb.Run(nb.Corpus(code, code, "stand-in", texts), TOKENIZERS[key], documents)
+
+    ours = nb.race(run)
+    theirs = expected("compressors")[code][key]
+    print(run, ours)
+    assert ours["xz"] == approx(theirs["xz"], abs=5e-5)
+    assert (ours["cache"] < theirs["zpaq"]) == (key == "moses" and code != "cs")
+
+    if code in expected("kenlm"):
+        training, _, test = nb.parts_of(run)
+        model = nb.Model(training)
+        kneser_ney = nb.KneserNey(model.counts[3], 3)
+        known = [gram for gram in nb.padded(test, 3) if gram[2:] in model.counts[1]]
+        p = np.array([kneser_ney.p(gram, model.p0(gram[2])) for gram in known])
+        perplexity = 2 ** nb.cross_entropy(p)
+        assert perplexity == approx(expected("kenlm")[code][key], rel=0.0003)

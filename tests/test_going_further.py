@@ -7,23 +7,25 @@ import numpy as np
 import pytest
 from pytest import approx
 
-TRAINING, TEXT = "a b a c a b d a b c e".split(), "a b x a b c x a b b".split()
+TRAINING = "a b a c a b d a b c e".split()
+TEXT = "a b x a b c x a b b".split()
 
 
 def test_spelling_sums_to_one_over_all_strings(nb):
-    speller = nb.KneserNey(Counter(g for w in ["ab", "b", "abba"] for g in nb.byte_ngrams(w)))
-    *_, last = nb.byte_ngrams("")
-    symbols = [*map(chr, range(256)), last[-1]]
+    words = ["ab", "b", "abba"]
+    counts = Counter(gram for word in words for gram in nb.byte_ngrams(word))
+    speller = nb.KneserNey(counts, nb.SPELLING_ORDER)
+    symbols = [*map(chr, range(256)), "<end of word>"]
     for gram in nb.byte_ngrams("abbaž"):
         assert sum(speller.p((*gram[:-1], s), 1 / 257) for s in symbols) == approx(1)
-    strings = ["".join(letters) for n in range(9) for letters in product("ab", repeat=n)]
-    assert 0.3 < sum(2 ** -nb.spelling_bits(["ab", "b", "abba"], strings)) < 1
+    strings = ["".join(x) for n in range(9) for x in product("ab", repeat=n)]
+    assert 0.3 < sum(2**-bits for bits in nb.spelling_bits(words, strings).values()) < 1
 
 
 def columns(nb, training, tokens):
-    """Every column of every model, over a base that spreads 1 over eight words."""
-    model, base = nb.Model(training), np.full(len(tokens), 1 / 8)
-    return np.hstack([*nb.matrices(model, nb.KneserNey(model.counts[3]), tokens, base).values()])
+    """Every column of every model, where each of eight words takes 3 bits to spell."""
+    model = nb.SpelledModel(training, dict.fromkeys("abcdexyz", 3))
+    return np.hstack(list(nb.matrices(model, tokens).values()))
 
 
 @pytest.mark.parametrize("training", [TRAINING, ["a"], ["a", "b"] * 9])
@@ -40,23 +42,27 @@ def test_counts_fade_by_their_half_life(nb):
 
 
 def test_negative_discounts_are_replaced(nb):
-    assert nb.discounts(Counter(dict(enumerate([1, 2, 3, 3, 3, 3, 3, 4])))) == [0, 0.5, 1, 1.5]
+    counts = Counter(dict(enumerate([1, 2, 3, 3, 3, 3, 3, 4])))
+    assert nb.discounts(counts) == [0, 0.5, 1, 1.5]
 
 
 def test_a_long_word_costs_its_spelling(nb):
     def bits(*test):
-        e = nb.Experiment(TRAINING, TEXT, list(test))
-        return np.array([*nb.model_bits(e, nb.KneserNey(e.model.counts[3])).values()])
+        return np.array(list(nb.model_bits(TRAINING, TEXT, list(test)).values()))
 
     long = "ž" * 10_000
-    short_spelling, spelling = nb.spelling_bits("abcde", ["ž", long])
-    assert bits(long) - bits("ž") == approx([spelling - short_spelling] * 3)
-    again = bits(long, long) - bits(long)
-    assert again[0] > spelling and again[1] > spelling and 0 < again[2] < 20  # the cache has it
+    spelling = nb.spelling_bits(TRAINING, ["ž", long])
+    assert bits(long) - bits("ž") == approx([spelling[long] - spelling["ž"]] * 3)
+    interpolation, kneser_ney, cache = bits(long, long) - bits(long)
+    assert interpolation > spelling[long] and kneser_ney > spelling[long]
+    assert 0 < cache < 20
 
 
-def test_completion_follows_the_model_and_the_prompt(nb):
-    model = nb.Model([*"abc"] * 300 + [*"xaxbxcxdxexfxgxh"])
-    kn = nb.KneserNey(model.counts[3])
-    assert nb.complete(model, kn, ["a", "b"], 4) == [*"cabc"]
-    assert len({tuple(nb.complete(model, kn, [first, "?", "x"])) for first in "abcdef"}) > 1
+def test_a_long_corpus_races_on_its_first_documents(nb, sample, monkeypatch):
+    def race(texts):
+        corpus = nb.Corpus("English", "en", "", texts)
+        return nb.race(nb.Run(corpus, "spaces", [text.split() for text in texts]))
+
+    texts = [text[:200] for text in sample["en"]]
+    monkeypatch.setattr(nb, "MAX_RACE_CHARACTERS", 10 * 200)
+    assert race(texts) == approx(race(texts[:10]))
