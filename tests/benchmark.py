@@ -1,8 +1,11 @@
-"""Times the notebook against a careful plain solution, and checks that their numbers agree."""
+"""Times the notebook against a plain solution, on one core, with the same numbers."""
 
 import argparse
 import os
+import re
 import time
+from collections import Counter
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,10 +22,25 @@ from harness import (
     read_notebook,
     stage,
 )
+from tabulate import tabulate
 
 SYLLABLES = [consonant + vowel for consonant in "bdfghklmnprstvz" for vowel in "aeiou"]
-PLAIN_RESULTS = "{run: np.hstack([*row.values()]).tolist() for run, row in results.items()}"
+NAMES = ["plain", "assignment", "whole"]
+PLAIN = ROOT / "tests" / "plain_solution.ipynb"
+PLAIN_RESULTS = """{
+    run: np.hstack([*row.values()]).tolist() for run, row in results.items()
+}"""
 PEAK_KB = "__import__('resource').getrusage(0).ru_maxrss"
+
+# The words of the heading that opens each section, in both notebooks.
+SECTIONS = {
+    "Setup": "setup",
+    "Load the documents": "loading",
+    "Tokenise": "tokenising",
+    "Count, and the two entropy tables": "Part 1",
+    "Part 2: smoothing": "Part 2",
+    "Going further": "Going further",
+}
 
 
 @cache
@@ -41,40 +59,81 @@ def document(rng, characters):
     return text[:characters]
 
 
+def section_seconds(notebook):
+    """The time that an executed notebook's cells took, by section."""
+    seconds = Counter()
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            for words, title in SECTIONS.items():
+                if re.search(f"^#.*{words}", cell.source, re.MULTILINE):
+                    section = title
+        else:
+            times = cell.metadata.execution
+            start = datetime.fromisoformat(times["iopub.execute_input"])
+            end = datetime.fromisoformat(times["shell.execute_reply"])
+            seconds[section] += (end - start).total_seconds()
+    return seconds
+
+
 def timed(notebook, folder, results):
-    """Seconds from the kernel's start to its end, its peak GB, and its numbers."""
-    with TemporaryDirectory() as os.environ["HF_DATASETS_CACHE"]:
+    """A run's seconds by section and in all, its peak GB, and its numbers."""
+    with TemporaryDirectory() as cache_folder:
+        os.environ["HF_DATASETS_CACHE"] = cache_folder
         start = time.perf_counter()
-        numbers, peak = execute(notebook, folder, f"{results}, {PEAK_KB}")
-        return time.perf_counter() - start, peak * 1024 / 1e9, sorted(numbers.values())
+        asked = f"{results}, {PEAK_KB}"
+        numbers, peak = execute(notebook, folder, asked, record_timing=True)
+        total = time.perf_counter() - start
+    figures = {**section_seconds(notebook), "total": total, "peak GB": peak * 1024e-9}
+    return figures, sorted(numbers.values())
 
 
 def one_round(folder):
-    plain = timed(read_notebook(ROOT / "tests" / "plain_solution.ipynb"), folder, PLAIN_RESULTS)
-    ours = [timed(n, folder, RESULTS) for n in (assignment_part(read_notebook()), read_notebook())]
-    for *_, numbers in ours:
-        np.testing.assert_allclose(numbers, plain[2], rtol=0, atol=1e-6)
-    return [(seconds, plain[0] / seconds, peak) for seconds, peak, _ in (plain, *ours)]
+    """The figures of the plain solution, the assignment part and the whole notebook."""
+    plain, expected = timed(read_notebook(PLAIN), folder, PLAIN_RESULTS)
+    figures = {"plain": plain}
+    ours = {"assignment": assignment_part(read_notebook()), "whole": read_notebook()}
+    for name, notebook in ours.items():
+        figures[name], numbers = timed(notebook, folder, RESULTS)
+        np.testing.assert_allclose(numbers, expected, rtol=0, atol=1e-6)
+    return figures
+
+
+def report(rounds):
+    """Print the median seconds, and how many times as fast the notebook is."""
+    rows = []
+    for key in rounds[0]["whole"]:
+        medians = [np.median([r[name].get(key, 0) for r in rounds]) for name in NAMES]
+        rows.append([key, *medians])
+    print(tabulate(rows, ["seconds", *NAMES], floatfmt=".2f"))
+    for name in NAMES[1:]:
+        ratios = [r["plain"]["total"] / r[name]["total"] for r in rounds]
+        spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
+        print(f"plain / {name}: {np.median(ratios):.2f} ({spread})")
+    print("Every count, entropy, lambda and cross-entropy agrees to 1e-6.")
+
+
+def corpora_for(args):
+    if args.corpus:
+        return read_corpora(args.corpus)
+    rng = np.random.default_rng(0)
+    size = int(args.synthetic * 1000)
+    return {lang: [document(rng, size) for _ in range(1000)] for lang in LANGUAGES}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("corpus", nargs="?", type=Path, help="a folder with cs, en, de")
+    source.add_argument("--synthetic", type=float, help="million characters a language")
+    parser.add_argument("--rounds", type=int, default=3)
+    args = parser.parse_args()
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # kernels inherit it
+    with TemporaryDirectory() as folder:
+        stage(folder, read_corpora(SAMPLE))
+        execute(assignment_part(read_notebook()), folder)  # a warm-up
+        stage(folder, corpora_for(args))
+        report([one_round(folder) for _ in range(args.rounds)])
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("corpus", nargs="?", type=Path, help="a folder with cs, en and de")
-    source.add_argument("--synthetic", type=float, help="millions of characters a language")
-    parser.add_argument("--rounds", type=int, default=3)
-    args, rng = parser.parse_args(), np.random.default_rng(0)
-    if args.corpus:
-        corpora = read_corpora(args.corpus)
-    else:
-        size = int(args.synthetic * 1000)
-        corpora = {lang: [document(rng, size) for _ in range(1000)] for lang in LANGUAGES}
-    with TemporaryDirectory() as folder:
-        execute(assignment_part(read_notebook()), stage(folder, read_corpora(SAMPLE)))  # warm-up
-        rounds = np.array([one_round(stage(folder, corpora)) for _ in range(args.rounds)])
-    for name, (seconds, ratio, peak) in zip(
-        ["plain", "assignment", "whole"], rounds.transpose(1, 2, 0)
-    ):
-        speed = f"{np.median(ratio):.2f}x ({ratio.min():.2f} to {ratio.max():.2f})"
-        print(f"{name:10} {np.median(seconds):6.1f} s  {speed}  peak {peak.max():.2f} GB")
-    print("Every count, entropy, lambda and cross-entropy agrees with the plain solution's.")
+    main()
