@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 
 from harness import outputs, position
 
-FACT = re.compile(r"Czech|English|German|highest|lowest|λ[₀-₃]|[-+]?\d+\.\d+%?")
+WORDS = "stand-in|Czech|English|German|highest|lowest|λ[₀-₃]"
+FACT = re.compile(rf"{WORDS}|[-+]?\d+\.\d+%?")
 
 
 def pages(notebook):
@@ -32,7 +33,7 @@ def tables(notebook):
 
 
 def findings(notebook):
-    """The languages, rankings and numbers that each computed sentence states."""
+    """The label, languages, rankings and numbers that each finding states."""
     sentences = [text(page) for page in pages(notebook) if page.find("table") is None]
     return [FACT.findall(sentence) for sentence in sentences]
 

@@ -27,7 +27,7 @@ def record(show=plt.show):
     panels = DRAWN[plt.gcf().get_suptitle()] = {}
     for panel in plt.gcf().axes:
         lines = [(line.get_label(), line.get_xydata().tolist()) for line in panel.lines]
-        panels[panel.get_title()] = lines
+        panels[panel.get_title()] = (panel.get_xlabel(), panel.get_ylabel()), lines
     show()
 plt.show = record
 """
@@ -96,8 +96,10 @@ def check_table(run, title, headings, rows):
     assert table[1:] == [[name, *map(written, row)] for name, row in rows.items()]
 
 
-def check_lines(drawn, expected):
-    """A panel has these lines in order, given as (label, xs, ys)."""
+def check_panel(panel, axes, expected):
+    """A panel has these axes, and these lines in order, given as (label, xs, ys)."""
+    drawn_axes, drawn = panel
+    assert drawn_axes == axes
     labels = [None if label.startswith("_") else label for label, _ in drawn]
     assert labels == [label for label, _, _ in expected]
     for (_, points), (_, xs, ys) in zip(drawn, expected):
@@ -205,7 +207,7 @@ def test_question_1(run, moses):
         entropies = [reference.part1(s.tokens[:size])[3] for size in sizes]
         lines.append((language, sizes, entropies))
     figure = run["drawn"]["Conditional entropy against text size, Moses (stand-in)"]
-    check_lines(figure[""], lines)
+    check_panel(figure[""], ("tokens read", "bits per token"), lines)
 
     size = min(len(s.tokens) for s in moses.values())
     once = each(moses, seen_once)
@@ -217,6 +219,7 @@ def test_question_1(run, moses):
         named({name: [f"{once[name]:.1%}", equal[name]] for name in moses}),
     )
     assert shown.findings(run["notebook"])[0] == [
+        "stand-in",
         *ranking(each(moses, lambda s: s.entropy), "{:.2f}"),
         *ranking(equal, "{:.2f}"),
         *ranking(once, "{:.1%}"),
@@ -225,7 +228,7 @@ def test_question_1(run, moses):
 
 def test_question_2(run, moses, xlmr):
     rows = {}
-    facts = []
+    facts = ["stand-in"]
     for language, old in moses.items():
         new = xlmr[language]
         more_bits = new.entropy * len(new.tokens) - old.entropy * len(old.tokens)
@@ -317,7 +320,7 @@ def test_lambdas_and_cross_entropy(run, moses, both):
     for part, tokens in texts.items():
         steps = reference.em(reference.probabilities(s.training, tokens), 1e-4)
         lines = [(name, range(len(steps)), ys) for name, ys in zip(names, zip(*steps))]
-        check_lines(figure[f"on {part} data"], lines)
+        check_panel(figure[f"on {part} data"], ("EM step", "weight"), lines)
 
 
 def test_curves_against_lambda3(run, moses, xlmr):
@@ -327,7 +330,9 @@ def test_curves_against_lambda3(run, moses, xlmr):
         for language, s in solutions.items():
             lines.append((language, GRID, s.curve))
             lines.append((None, [s.lambdas[3]], [s.best_bits]))  # the star
-        check_lines(figure[tokenizer], lines)
+        check_panel(
+            figure[tokenizer], ("λ₃ (☆ is EM's choice)", "bits per token"), lines
+        )
 
 
 def test_question_3(run, moses):
@@ -349,13 +354,15 @@ def test_question_3(run, moses):
         lines.append((label, GRID, (np.array(bits) - bits[0]) / len(s.test)))
     lines.append(("all tokens: the sum", GRID, np.array(s.curve) - s.curve[0]))
     title = "The three parts of the test cross-entropy: English, Moses (stand-in)"
-    check_lines(run["drawn"][title][""], lines)
+    axes = ("λ₃", "change from λ₃ = 0, bits per token")
+    check_panel(run["drawn"][title][""], axes, lines)
 
     lowest = min(s.curve)
     minima = []
     for language, other in moses.items():
         minima += [f"{GRID[other.curve.index(min(other.curve))]:.2f}", language]
     assert shown.findings(run["notebook"])[2] == [
+        "stand-in",
         "λ₃",
         *minima,
         "English",
@@ -394,6 +401,7 @@ def test_question_4_causes(run, moses):
     )
     fallback = table[top3]["fallback"]
     assert shown.findings(run["notebook"])[3] == [
+        "stand-in",
         *["λ₀", f"{lambda0:.2f}", top0, table[top0]["unknown"]],
         *["λ₂", f"{lambda2:.2f}", top2, table[top2]["seen bigram"]],
         *["λ₃", f"{lambda3:.2f}", top3, f"{lambda3 - fallback:.2f}", f"{fallback:.2f}"],
@@ -415,6 +423,7 @@ def test_question_4_control(run, moses):
         ),
     )
     assert shown.findings(run["notebook"])[4] == [
+        "stand-in",
         *ranking(each(controls, lambda s: s.entropy), "{:.2f}"),
         *ranking(each(controls, lambda s: s.best_bits), "{:.2f}"),
     ]
