@@ -372,6 +372,12 @@ def test_question_3(run, moses):
     ]
 
 
+def fallback_weight(s):
+    rows = zip(reference.events(s.heldout), s.heldout_rows)
+    fallen_back = [row for (u, v, _), row in rows if not s.histories[u, v]]
+    return reference.expected_counts(fallen_back, s.lambdas)[3] / len(s.heldout)
+
+
 def causes(s):
     """The columns of question 4's table."""
     trigrams = list(reference.events(s.heldout))
@@ -382,17 +388,14 @@ def causes(s):
         "no letter": np.mean([not is_word(w) for w in s.heldout]),
     }
     columns = {heading: f"{share:.1%}" for heading, share in shares.items()}
-    rows = zip(trigrams, s.heldout_rows)
-    fallen_back = [row for (u, v, _), row in rows if not s.histories[u, v]]
-    earned = reference.expected_counts(fallen_back, s.lambdas)[3]
-    return columns | {"fallback": earned / len(s.heldout)}
+    return columns | {"fallback": fallback_weight(s)}
 
 
 def test_question_4_causes(run, moses):
     table = each(moses, causes)
     check_table(
         run,
-        "Shares of the held-out tokens, and the weight of the fallback (stand-in)",
+        "Shares of the held-out tokens, and the part of λ₃ that is fallback (stand-in)",
         list(table["Czech"]),
         named(each(table, dict.values)),
     )
@@ -412,15 +415,15 @@ def test_question_4_control(run, moses):
     words = each(moses, lambda s: [[token] for token in s.tokens if is_word(token)])
     size = min(map(len, words.values()))
     controls = each(words, lambda documents: Solution(documents[:size]))
+    rows = {}
+    for language, s in controls.items():
+        uniform = s.lambdas[0] + fallback_weight(s)
+        rows[language] = [s.entropy, s.best_bits, uniform, s.lambdas[2]]
     check_table(
         run,
         "The control: words only, at equal length (stand-in)",
-        ["entropy, own text", "cross-entropy, new text", "λ₀", "λ₂"],
-        named(
-            each(
-                controls, lambda s: [s.entropy, s.best_bits, s.lambdas[0], s.lambdas[2]]
-            )
-        ),
+        ["entropy, own text", "cross-entropy, new text", "λ₀ + fallback", "λ₂"],
+        named(rows),
     )
     assert shown.findings(run["notebook"])[4] == [
         "stand-in",
