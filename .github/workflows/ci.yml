@@ -13,11 +13,14 @@ jobs:
   checks:
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    strategy:
+      matrix:
+        python: ["3.15", "3.13"] # the project's, and Colab's
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version: ${{ matrix.python }}
       - run: bash .ci/run
 
   course-data:
@@ -29,7 +32,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
       - run: pip install -r tests/requirements.txt nbconvert
       - run: python tests/course_figures.py
       - run: jupyter nbconvert --to html executed.ipynb
