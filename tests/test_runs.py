@@ -5,11 +5,13 @@ from xml.etree import ElementTree
 
 import nbformat
 import shown
+from course_figures import PUBLISHED
 from harness import (
     RESULTS,
     SAMPLE,
     assignment_part,
     execute,
+    outputs,
     position,
     read_notebook,
     stage,
@@ -115,3 +117,16 @@ def test_saved_outputs_are_one_clean_run():
     ]
     labels = {tuple(re.findall(r"\((stand-in|trial)\)", title)) for title in titles}
     assert len(labels) == 1
+
+
+def test_the_answers_quote_only_saved_or_published_decimals():
+    saved = read_notebook()
+    texts = [out.get("text") or out.data["text/plain"] for out in outputs(saved)]
+    known = set(re.findall(r"\d+\.\d+%?", f"{texts} {PUBLISHED}"))
+    known |= {f"{float(number):.2f}" for number in known if "%" not in number}
+    for number in "1234":
+        cell = saved.cells[position(saved, f"Question {number}:")]
+        _, _, answer = cell.source.partition("and why?")
+        quoted = set(re.findall(r"\d+\.\d+%?", answer))
+        assert quoted
+        assert quoted <= known

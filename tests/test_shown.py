@@ -295,7 +295,7 @@ def test_each_model_writes_only_what_it_has_seen(run, moses):
     assert [line[:2] for line in lines] == ["p₀", "p₁", "p₂", "p₃"]
     for n, line in enumerate(lines):
         tokens = line[4:].replace("…", "").split()
-        drawn = list(reference.events(tokens))[len("He was born in".split()) :]
+        drawn = list(reference.events(tokens))[len("It is one of".split()) :]
         assert len(drawn) == 10
         for trigram in drawn:
             gram = trigram[-max(n, 1) :]
@@ -357,17 +357,18 @@ def test_question_3(run, moses):
     axes = ("λ₃", "change from λ₃ = 0, bits per token")
     check_panel(run["drawn"][title][""], axes, lines)
 
-    lowest = min(s.curve)
     minima = []
+    climbs = []
     for language, other in moses.items():
         minima += [f"{GRID[other.curve.index(min(other.curve))]:.2f}", language]
+        climbs += [f"{other.curve[-1] - min(other.curve):.2f}", language]
     assert shown.findings(run["notebook"])[2] == [
         "stand-in",
         "λ₃",
         *minima,
+        *climbs,
         "English",
-        f"{s.curve[0] - lowest:.2f}",
-        f"{s.curve[-1] - lowest:.2f}",
+        f"{s.curve[0] - min(s.curve):.2f}",
         f"{len(kinds['seen trigram']) / len(s.test):.1%}",
     ]
 
@@ -378,11 +379,15 @@ def fallback_weight(s):
     return reference.expected_counts(fallen_back, s.lambdas)[3] / len(s.heldout)
 
 
+def unknown_share(s):
+    return np.mean([w not in s.training for w in s.heldout])
+
+
 def causes(s):
     """The columns of question 4's table."""
     trigrams = list(reference.events(s.heldout))
     shares = {
-        "unknown": np.mean([w not in s.training for w in s.heldout]),
+        "unknown": unknown_share(s),
         "seen bigram": np.mean([s.grams[v, w] > 0 for _, v, w in trigrams]),
         "seen trigram": np.mean([s.grams[trigram] > 0 for trigram in trigrams]),
         "no letter": np.mean([not is_word(w) for w in s.heldout]),
@@ -391,7 +396,7 @@ def causes(s):
     return columns | {"fallback": fallback_weight(s)}
 
 
-def test_question_4_causes(run, moses):
+def test_question_4_causes(run, moses, xlmr):
     table = each(moses, causes)
     check_table(
         run,
@@ -408,6 +413,7 @@ def test_question_4_causes(run, moses):
         *["λ₀", f"{lambda0:.2f}", top0, table[top0]["unknown"]],
         *["λ₂", f"{lambda2:.2f}", top2, table[top2]["seen bigram"]],
         *["λ₃", f"{lambda3:.2f}", top3, f"{lambda3 - fallback:.2f}", f"{fallback:.2f}"],
+        *ranking(each(xlmr, unknown_share), "{:.1%}"),
     ]
 
 
@@ -415,15 +421,11 @@ def test_question_4_control(run, moses):
     words = each(moses, lambda s: [[token] for token in s.tokens if is_word(token)])
     size = min(map(len, words.values()))
     controls = each(words, lambda documents: Solution(documents[:size]))
-    rows = {}
-    for language, s in controls.items():
-        uniform = s.lambdas[0] + fallback_weight(s)
-        rows[language] = [s.entropy, s.best_bits, uniform, s.lambdas[2]]
     check_table(
         run,
         "The control: words only, at equal length (stand-in)",
-        ["entropy, own text", "cross-entropy, new text", "λ₀ + fallback", "λ₂"],
-        named(rows),
+        ["entropy, own text", "cross-entropy, new text"],
+        named(each(controls, lambda s: [s.entropy, s.best_bits])),
     )
     assert shown.findings(run["notebook"])[4] == [
         "stand-in",
