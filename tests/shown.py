@@ -44,10 +44,15 @@ def printed(notebook, words):
     return "".join(output.get("text", "") for output in cell.outputs)
 
 
+def plain_text(output):
+    """What an output printed, or its text for exports."""
+    return output.get("text") or output.data["text/plain"]
+
+
 def check_clean(notebook):
     """No output is an error, a warning, a progress bar or a broken number."""
     for output in outputs(notebook):
         assert output.output_type != "error"
         assert output.get("name") != "stderr"
-        plain = output.get("text") or output.data["text/plain"]
+        plain = plain_text(output)
         assert not re.search(r"\bnan\b|-0\.0+\b|/tmp/|it/s|IPython\.core", plain)

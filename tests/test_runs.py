@@ -121,7 +121,7 @@ def test_saved_outputs_are_one_clean_run():
 
 def test_the_answers_quote_only_saved_or_published_decimals():
     saved = read_notebook()
-    texts = [out.get("text") or out.data["text/plain"] for out in outputs(saved)]
+    texts = [shown.plain_text(output) for output in outputs(saved)]
     known = set(re.findall(r"\d+\.\d+%?", f"{texts} {PUBLISHED}"))
     known |= {f"{float(number):.2f}" for number in known if "%" not in number}
     for number in "1234":
