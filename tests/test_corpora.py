@@ -45,6 +45,22 @@ def test_another_name_for_english_gives_englishs_numbers(nb):
     assert (stats.total_tokens, stats.entropy) == approx((48032, 4.3554), abs=5e-5)
 
 
+def test_the_languages_are_in_the_order_that_answer_4_gives(nb):
+    rising = []
+    falling = []
+    for code, texts in read_corpora(CORPORA / "parallel", ["cs", "de", "en"]).items():
+        documents = [nb.moses_tokens(text, code) for text in texts]
+        experiment = nb.Experiment(*map(nb.join, nb.split(documents)))
+        lambdas = nb.em(experiment.P_heldout)[-1]
+        curve = nb.sweep(experiment.P_test, lambdas)
+        _, unknown, _, p3_zeros = (experiment.P_test == 0).mean(axis=0)
+        bits = nb.cross_entropy(experiment.P_test @ lambdas)
+        rising.append([lambdas[2], p3_zeros, curve[-1] - curve.min()])
+        falling.append([lambdas[0], unknown, bits])
+    assert np.sign(np.diff(rising, axis=0)).tolist() == [[1, 1, 1]] * 2
+    assert np.sign(np.diff(falling, axis=0)).tolist() == [[-1, -1, -1]] * 2
+
+
 @pytest.mark.parametrize("name", ["wiki", "finewiki"])
 def test_every_expected_number(tmp_path, name):
     notebook = assignment_part(read_notebook(LANGUAGES=list(expected(name))))

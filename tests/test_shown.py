@@ -373,47 +373,32 @@ def test_question_3(run, moses):
     ]
 
 
-def fallback_weight(s):
-    rows = zip(reference.events(s.heldout), s.heldout_rows)
-    fallen_back = [row for (u, v, _), row in rows if not s.histories[u, v]]
-    return reference.expected_counts(fallen_back, s.lambdas)[3] / len(s.heldout)
-
-
-def unknown_share(s):
-    return np.mean([w not in s.training for w in s.heldout])
-
-
 def causes(s):
     """The columns of question 4's table."""
     trigrams = list(reference.events(s.heldout))
     shares = {
-        "unknown": unknown_share(s),
+        "unknown": np.mean([w not in s.training for w in s.heldout]),
         "seen bigram": np.mean([s.grams[v, w] > 0 for _, v, w in trigrams]),
         "seen trigram": np.mean([s.grams[trigram] > 0 for trigram in trigrams]),
-        "no letter": np.mean([not is_word(w) for w in s.heldout]),
+        "p₃ is 0": np.mean([row[3] == 0 for row in s.heldout_rows]),
     }
-    columns = {heading: f"{share:.1%}" for heading, share in shares.items()}
-    return columns | {"fallback": fallback_weight(s)}
+    return {heading: f"{share:.1%}" for heading, share in shares.items()}
 
 
-def test_question_4_causes(run, moses, xlmr):
+def test_question_4_causes(run, moses):
     table = each(moses, causes)
     check_table(
         run,
-        "Shares of the held-out tokens, and the part of λ₃ that is fallback (stand-in)",
+        "The causes, as shares of the held-out tokens (stand-in)",
         list(table["Czech"]),
         named(each(table, dict.values)),
     )
-    (lambda0, top0), _, (lambda2, top2), (lambda3, top3) = (
-        max((s.lambdas[i], language) for language, s in moses.items()) for i in range(4)
-    )
-    fallback = table[top3]["fallback"]
+    lambda0, top0 = max((s.lambdas[0], language) for language, s in moses.items())
+    lambda2, top2 = max((s.lambdas[2], language) for language, s in moses.items())
     assert shown.findings(run["notebook"])[3] == [
         "stand-in",
         *["λ₀", f"{lambda0:.2f}", top0, table[top0]["unknown"]],
         *["λ₂", f"{lambda2:.2f}", top2, table[top2]["seen bigram"]],
-        *["λ₃", f"{lambda3:.2f}", top3, f"{lambda3 - fallback:.2f}", f"{fallback:.2f}"],
-        *ranking(each(xlmr, unknown_share), "{:.1%}"),
     ]
 
 
