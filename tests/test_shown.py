@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 
 import course_figures
 import nbformat
@@ -226,6 +226,18 @@ def test_question_1(run, moses):
     ]
 
 
+def costs_inside_words(pieces):
+    successors = defaultdict(list)
+    for v, w in zip(pieces, pieces[1:]):
+        successors[v].append(w)
+    return [
+        -np.log2(after.count(w) / len(after))
+        for after in successors.values()
+        for w in after
+        if all(map(is_word, w))
+    ]
+
+
 def test_question_2(run, moses, xlmr):
     rows = {}
     facts = ["stand-in"]
@@ -245,6 +257,7 @@ def test_question_2(run, moses, xlmr):
 
     facts += ranking(each(xlmr, lambda s: s.entropy), "{:.2f}")
     facts += ["Czech", *rows["Czech"][0].split(" → ")]
+    facts += ["English", f"{np.mean(costs_inside_words(xlmr['English'].tokens)):.2f}"]
     assert shown.findings(run["notebook"])[1] == facts
 
 
