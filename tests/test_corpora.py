@@ -57,6 +57,10 @@ def test_the_languages_are_in_the_order_that_answer_4_gives(nb):
         bits = nb.cross_entropy(experiment.P_test @ lambdas)
         rising.append([lambdas[2], p3_zeros, curve[-1] - curve.min()])
         falling.append([lambdas[0], unknown, bits])
+
+        P = experiment.P_test
+        loss = np.log2((P @ lambdas) / (P @ nb.with_lambda3(lambdas, 0.95)))
+        assert loss[P[:, 3] == 0].min() > loss[P[:, 3] > 0].max()
     assert np.sign(np.diff(rising, axis=0)).tolist() == [[1, 1, 1]] * 2
     assert np.sign(np.diff(falling, axis=0)).tolist() == [[-1, -1, -1]] * 2
 
