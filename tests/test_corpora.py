@@ -52,17 +52,11 @@ def test_the_languages_are_in_the_order_that_answer_4_gives(nb):
         documents = [nb.moses_tokens(text, code) for text in texts]
         experiment = nb.Experiment(*map(nb.join, nb.split(documents)))
         lambdas = nb.em(experiment.P_heldout)[-1]
-        curve = nb.sweep(experiment.P_test, lambdas)
-        _, unknown, _, p3_zeros = (experiment.P_test == 0).mean(axis=0)
-        bits = nb.cross_entropy(experiment.P_test @ lambdas)
-        rising.append([lambdas[2], p3_zeros, curve[-1] - curve.min()])
-        falling.append([lambdas[0], unknown, bits])
-
-        P = experiment.P_test
-        loss = np.log2((P @ lambdas) / (P @ nb.with_lambda3(lambdas, 0.95)))
-        assert loss[P[:, 3] == 0].min() > loss[P[:, 3] > 0].max()
-    assert np.sign(np.diff(rising, axis=0)).tolist() == [[1, 1, 1]] * 2
-    assert np.sign(np.diff(falling, axis=0)).tolist() == [[-1, -1, -1]] * 2
+        unknown = (experiment.P_heldout[:, 1] == 0).mean()
+        rising.append(lambdas[2])
+        falling.append([lambdas[0], unknown, *nb.sweep(experiment.P_test, lambdas)])
+    assert np.sign(np.diff(rising)).tolist() == [1, 1]
+    assert np.diff(falling, axis=0).max() < 0
 
 
 @pytest.mark.parametrize("name", ["wiki", "finewiki"])

@@ -393,7 +393,6 @@ def causes(s):
         "unknown": np.mean([w not in s.training for w in s.heldout]),
         "seen bigram": np.mean([s.grams[v, w] > 0 for _, v, w in trigrams]),
         "seen trigram": np.mean([s.grams[trigram] > 0 for trigram in trigrams]),
-        "p₃ is 0": np.mean([row[3] == 0 for row in s.heldout_rows]),
     }
     return {heading: f"{share:.1%}" for heading, share in shares.items()}
 
