@@ -257,7 +257,8 @@ def test_question_2(run, moses, xlmr):
 
     facts += ranking(each(xlmr, lambda s: s.entropy), "{:.2f}")
     facts += ["Czech", *rows["Czech"][0].split(" → ")]
-    facts += ["English", f"{np.mean(costs_inside_words(xlmr['English'].tokens)):.2f}"]
+    for language, new in xlmr.items():
+        facts += [f"{np.mean(costs_inside_words(new.tokens)):.2f}", language]
     assert shown.findings(run["notebook"])[1] == facts
 
 
