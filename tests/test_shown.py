@@ -189,7 +189,7 @@ def test_documents_and_tokens(run, sample, stock_xlmr):
     ]
     assert shown.printed(run["notebook"], "same_as_stock").endswith("agree: True\n")
     pieces = shown.printed(run["notebook"], "Burgmauer").split()
-    assert pieces == stock_xlmr.tokenize("castle hrad hradu hradech Burgmauer")
+    assert pieces == stock_xlmr.tokenize("asylum castle hrad hradu hradech Burgmauer")
 
 
 def test_entropy_tables(run, moses, xlmr):
